@@ -1,0 +1,6 @@
+//! Each store of knowledge, tested alone.
+
+mod board;
+mod memory;
+mod mind;
+mod rooms;

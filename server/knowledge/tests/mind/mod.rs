@@ -1,0 +1,5 @@
+//! Minds, their curves and their blackboards.
+
+mod blackboard;
+mod curves;
+mod decisions;

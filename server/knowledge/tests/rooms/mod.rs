@@ -1,0 +1,5 @@
+//! What a crew knows of rooms.
+
+mod reference;
+mod ship;
+mod trackers;

@@ -1,0 +1,4 @@
+//! The simulation, tested through its public interface.
+
+mod drawing;
+mod ground;
