@@ -91,5 +91,5 @@ fn a_comparison_without_node_says_so_at_once() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hearsay-loadtest"));
     let output = command.args(["compare", "--node=no-such-node"]).output().unwrap();
     let complaint = String::from_utf8(output.stderr).unwrap();
-    assert!(output.status.code() == Some(2) && complaint.contains("Node 22"), "{complaint}");
+    assert!(output.status.code() == Some(2) && complaint.contains("Node 26"), "{complaint}");
 }

@@ -3,11 +3,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 
 const GAME = `import { Session, variant } from "hearsay-client";
 const session = new Session();
@@ -20,12 +18,12 @@ test("the packed SDK runs, and its types check a game's orders", (t) => {
   const game = mkdtempSync(join(tmpdir(), "hearsay-"));
   t.after(() => rmSync(game, { recursive: true }));
   const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, encoding: "utf8" }).trim();
-  const sdk = fileURLToPath(new URL("..", import.meta.url));
+  const sdk = join(import.meta.dirname, "..");
   const archive = run(sdk, "npm", "pack", "--silent", "--pack-destination", game);
   mkdirSync(join(game, "node_modules/hearsay-client"), { recursive: true });
   run(game, "tar", "xf", archive, "--strip-components=1", "-C", "node_modules/hearsay-client");
   writeFileSync(join(game, "game.mjs"), GAME);
-  const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+  const tsc = join(sdk, "../../node_modules/typescript/bin/tsc");
   run(
     game,
     process.execPath,

@@ -18,7 +18,7 @@ use crate::{
 
 /// The environment variable that makes this program play one part of a comparison.
 const PART: &str = "HEARSAY_LOADTEST_PART";
-const OLDEST_NODE: u32 = 22;
+const OLDEST_NODE: u32 = 26;
 const WARM_UP_TICKS: u32 = 100;
 const WARM_UP: Duration = Duration::from_secs(3);
 /// The time that a trial has to start, join and stop in.

@@ -56,7 +56,7 @@ pub struct Compare {
     /// Seeds the worlds and the players.
     #[arg(long, default_value_t = 1, value_name = "N")]
     seed: u32,
-    /// Node 22 or later.
+    /// Node 26 or later.
     #[arg(long, default_value = "node", value_name = "PROGRAM")]
     node: PathBuf,
     /// The folder of the Colyseus scripts, after `npm ci` in it.

@@ -1,12 +1,12 @@
 // The inspector, against the real server.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 
 import { Server, held, open, take, until } from "./rig.js";
 
-const YARD = fileURLToPath(new URL("yard.toml", import.meta.url));
+const YARD = join(import.meta.dirname, "yard.toml");
 const inspect = (t, server) =>
   open(t, `${server.url}inspect#${server.token}`, { viewport: { width: 1200, height: 760 } });
 

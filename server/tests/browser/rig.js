@@ -9,13 +9,11 @@ import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 
 import { chromium } from "playwright-core";
 
 const PATIENCE_MS = 90_000;
-const BINARY =
-  process.env.HEARSAY_BINARY ?? fileURLToPath(new URL("../../../target/debug/hearsay", import.meta.url));
+const BINARY = process.env.HEARSAY_BINARY ?? join(import.meta.dirname, "../../../target/debug/hearsay");
 
 export class Server {
   data = mkdtempSync(join(tmpdir(), "hearsay-"));
