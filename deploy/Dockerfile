@@ -2,7 +2,7 @@
 #   docker build -f deploy/Dockerfile -t hearsay .
 # To use binaries that deploy/build-static has made, and pull nothing:
 #   docker build -f deploy/Dockerfile -t hearsay --build-arg BINARIES=prebuilt .
-ARG BUILDER=rust:1-bookworm
+ARG BUILDER=rust:1.100-bookworm
 ARG BINARIES=compiled
 
 FROM ${BUILDER} AS compiled

@@ -8,8 +8,8 @@ use std::{
     time::Duration,
 };
 
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 use tokio::{net::UdpSocket, runtime::Handle, sync::watch, time::timeout};
 
 use crate::client::NetworkThread;

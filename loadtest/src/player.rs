@@ -10,8 +10,8 @@ use hearsay_client::{
     Client, Config, Fate, OrderId, State, Traffic, Update,
     protocol::{Change, Close, Heading, Order, PlaceCategory, Target, Tick},
 };
-use rand::{Rng, seq::IndexedRandom};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, seq::IndexedRandom};
 use tokio::time::{MissedTickBehavior, interval_at, sleep};
 
 use crate::{quests, tally::Tally};

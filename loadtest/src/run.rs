@@ -12,7 +12,7 @@ use hearsay_client::{Config, FaultyLink, Trust};
 use hearsay_server::access::{Claims, TokenKey};
 use indicatif::{ProgressBar, ProgressStyle};
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 use tokio::runtime::Runtime;
 
 use crate::{

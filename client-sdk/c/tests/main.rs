@@ -33,11 +33,29 @@ mod programs {
 
     use super::ROOT;
 
+    /// Builds the library as a user would, and gives its folder. Cargo does not tell a test where
+    /// its own build of a `cdylib` is, and a second target folder leaves that build alone.
+    fn build_library() -> String {
+        let target = concat!(env!("CARGO_TARGET_TMPDIR"), "/c-sdk");
+        let built = Command::new(env!("CARGO"))
+            .current_dir(ROOT)
+            .args([
+                "build",
+                "--quiet",
+                "--config",
+                "profile.dev.opt-level=0",
+                "--target-dir",
+                target,
+            ])
+            .status();
+        assert!(built.unwrap().success());
+        format!("{target}/debug")
+    }
+
     /// Compiles a C file against the library, and runs it with a new server's address and pin.
     fn play(source: &str, arguments: &[&str]) -> Output {
         let folder = tempfile::tempdir().unwrap();
-        let (program, test) = (folder.path().join("program"), std::env::current_exe().unwrap());
-        let libraries = test.parent().unwrap().display();
+        let (program, libraries) = (folder.path().join("program"), build_library());
         let compiled = Command::new("cc")
             .current_dir(ROOT)
             .args([
@@ -63,6 +81,8 @@ mod programs {
         let server =
             Server::start(Realm::new(world), Options::local(folder.path().join("data"))).unwrap();
         Command::new(program)
+            // Cargo's search path would win over the program's, and may hold an older build.
+            .env_remove("LD_LIBRARY_PATH")
             .args([server.address().to_string(), server.certificates().pin()])
             .args(arguments)
             .output()

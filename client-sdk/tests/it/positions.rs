@@ -10,7 +10,7 @@ const SOUTH: Heading = Heading(64);
 const STRIDE_METRES: f64 = 0.05;
 
 fn strides(path: &[[f64; 2]]) -> impl Iterator<Item = f64> {
-    path.windows(2).map(|pair| (pair[1][0] - pair[0][0]).hypot(pair[1][1] - pair[0][1]))
+    path.array_windows().map(|[from, to]| (to[0] - from[0]).hypot(to[1] - from[1]))
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, ensure};
 use hearsay_server::{sim::GameBox, store::Recording};
 use indicatif::ProgressIterator;
-use rand::Rng;
+use rand::RngExt;
 use serde::Serialize;
 
 use super::{Crowd, Stage, host::Host, witness::Witness};

@@ -17,7 +17,7 @@ use clap::{Args, Subcommand, value_parser};
 use hearsay_client::Config;
 use hearsay_server::{cli::Serve, store::Settings};
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 use serde::Serialize;
 use tokio::runtime::Runtime;
 

@@ -108,7 +108,7 @@ pub struct Actor {
     /// An ability that its mind wants used as soon as it can be.
     pub(crate) errand: Option<(AbilityId, Handle)>,
     pub(crate) route: Option<Box<Route>>,
-    pub(crate) uses: SmallVec<[AbilityUse; 2]>,
+    pub(crate) uses: SmallVec<AbilityUse, 2>,
 }
 
 impl Clone for Actor {

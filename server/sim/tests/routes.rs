@@ -101,7 +101,7 @@ proptest! {
         for [from, goal] in ends.iter().map(|ends| ends.map(|end| middle(*end.get(&region)))) {
             let corners = [vec![from], world.find_route(from, goal, None)].concat();
             prop_assert_eq!(corners.last(), Some(&goal));
-            prop_assert!(corners.windows(2).all(|leg| world.is_straight_walk(leg[0], leg[1])));
+            prop_assert!(corners.array_windows().all(|&[from, to]| world.is_straight_walk(from, to)));
         }
     }
 }

@@ -57,7 +57,7 @@ impl TokenKey {
             aud: &'a str,
         }
         check_name(&claims.sub).map_err(anyhow::Error::msg)?;
-        let key = EncodingKey::from_secret(self.0.as_bytes());
+        let key = EncodingKey::from_secret(self.0.as_bytes())?;
         Ok(jsonwebtoken::encode(
             &Header::new(Algorithm::HS256),
             &Addressed { claims, aud: realm },
@@ -70,7 +70,7 @@ impl TokenKey {
         rules.set_audience(&[realm]);
         rules.set_required_spec_claims(&["aud", "exp", "sub"]);
         (rules.leeway, rules.validate_nbf) = (CLOCK_LEEWAY.as_secs(), true);
-        let key = DecodingKey::from_secret(self.0.as_bytes());
+        let key = DecodingKey::from_secret(self.0.as_bytes()).expect("a key file is never empty");
         let verified = jsonwebtoken::decode(token.trim(), &key, &rules);
         verified.map(|token| token.claims).map_err(|error| match error.kind() {
             ErrorKind::ExpiredSignature => "the join token has expired".into(),

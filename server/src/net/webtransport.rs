@@ -140,7 +140,7 @@ impl Browser {
             return Err(CloseCode::Denied.because(cause));
         }
         let mut response = Vec::new();
-        ConnectResponse::OK.encode(&mut response).map_err(malformed)?;
+        ConnectResponse::new(http::StatusCode::OK).encode(&mut response).map_err(malformed)?;
         write(connection, session, &response)?;
         // A datagram names its session by a quarter of the stream's id, which is its index.
         VarInt::from_u32(session.index() as u32).encode(&mut self.datagram_header);

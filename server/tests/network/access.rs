@@ -60,7 +60,7 @@ fn a_token_names_the_player_and_limits_their_roles() {
 fn a_backend_can_sign_tokens_with_nothing_but_the_key_file() {
     let rig = closed_to_guests();
     let key = std::fs::read_to_string(rig.data.path().join("token-key")).unwrap();
-    let key = jsonwebtoken::EncodingKey::from_secret(key.trim_end().as_bytes());
+    let key = jsonwebtoken::EncodingKey::from_secret(key.trim_end().as_bytes()).unwrap();
     let login = |claims| Login {
         token: Some(jsonwebtoken::encode(&Default::default(), &claims, &key).unwrap()),
         ..Login::default()

@@ -14,7 +14,7 @@ use hearsay_protocol::{
     Secret, Tick, codec,
 };
 use hearsay_server::{Harness, realm::ConnectionId, serve::Keeper};
-use rand::{Rng, SeedableRng, rngs::StdRng};
+use rand::{RngExt, SeedableRng, rngs::StdRng};
 use tempfile::TempDir;
 
 use super::stage::{Ledger, Stage, ledger, random_order, resume};

@@ -15,7 +15,7 @@ use hearsay_server::{
     store::{Folder, Settings, Store},
 };
 use hearsay_sim::{Audience, GameBox, Input, PlayerId};
-use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use serde::{Deserialize, Serialize};
 
 /// Counts how often each of its own orders was carried out. The stored fixtures hold this state.

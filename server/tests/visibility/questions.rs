@@ -191,7 +191,7 @@ impl<const CAN_BE_TRIED: bool> Game for Shrine<CAN_BE_TRIED> {
     }
 
     fn imagine(_: &mut World, _: PlayerId, notes: &[Custom<Handle>]) -> Option<Self> {
-        Some(Shrine { price: notes.first()?.number("price")? as i32 }).filter(|_| CAN_BE_TRIED)
+        CAN_BE_TRIED.then_some(Shrine { price: notes.first()?.number("price")? as i32 })
     }
 }
 

@@ -8,8 +8,8 @@ use std::{
 
 use hearsay_client::{Login, Session};
 use hearsay_protocol::{board::*, *};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
 const STEPS: u64 = 120;

@@ -40,7 +40,7 @@ pub(super) struct Log {
     expiries: BTreeSet<(Tick, Version)>,
 }
 
-type History = SmallVec<[Record; 1]>;
+type History = SmallVec<Record, 1>;
 
 fn record_at(history: &History, watermark: Version) -> Option<&Record> {
     let read = &history[..history.partition_point(|record| record.version <= watermark)];

@@ -80,10 +80,10 @@ impl CrewKnowledge {
     }
 
     fn lose_sight_of_all_but(&mut self, sightings: &[Sighting]) {
-        let mut seen: SmallVec<[Handle; 32]> = sightings.iter().map(|seen| seen.thing).collect();
+        let mut seen: SmallVec<Handle, 32> = sightings.iter().map(|seen| seen.thing).collect();
         seen.sort_unstable();
         let is_lost = |thing: &mut Handle| seen.binary_search(thing).is_err();
-        let lost: SmallVec<[Handle; 8]> = self.in_sight.extract_if(.., is_lost).collect();
+        let lost: SmallVec<Handle, 8> = self.in_sight.extract_if(.., is_lost).collect();
         for thing in lost {
             if let Some(tracker) = self.tracker(thing) {
                 let last_seen = Some(self.perceived);
@@ -92,7 +92,7 @@ impl CrewKnowledge {
         }
     }
 
-    fn occupy(&mut self, mut rooms: SmallVec<[RoomId; 8]>) {
+    fn occupy(&mut self, mut rooms: SmallVec<RoomId, 8>) {
         rooms.sort_unstable();
         rooms.dedup();
         if self.occupied == rooms[..] {

@@ -57,7 +57,7 @@ pub(super) struct Tracked {
 pub(super) struct KnownRoom {
     pub news: RoomNews,
     /// In the order seen, which unlike the order of handles depends on nothing hidden.
-    pub things: SmallVec<[Handle; 2]>,
+    pub things: SmallVec<Handle, 2>,
     pub checked: Option<Tick>,
 }
 

@@ -5,7 +5,7 @@ use hearsay_knowledge::{
     rooms::{CrewKnowledge, Member, Sighting},
 };
 use hearsay_protocol::rooms::{DoorState, Sort, Tracker};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::{Body, SideId, World};
 
@@ -42,9 +42,9 @@ fn look(world: &mut World, side: SideId) {
 fn take_in(world: &World, side: SideId, knows: &mut CrewKnowledge) -> Vec<(Handle, Tracker)> {
     let (rules, now) = (&world.rules.crews, world.tick());
     let everyone = world.side(side).into_iter().flat_map(|side| &side.members);
-    let eyes: SmallVec<[&Body; 8]> =
+    let eyes: SmallVec<&Body, 8> =
         everyone.map(|&member| world.body_of(member)).filter(|body| body.is_standing()).collect();
-    let members: SmallVec<[Member; 8]> =
+    let members: SmallVec<Member, 8> =
         eyes.iter().map(|eye| Member { actor: eye.handle, at: eye.position }).collect();
 
     knows.perceive(&rules.plan, &rules.habits, now, &members, &sightings(world, &eyes));
@@ -79,7 +79,7 @@ fn sightings(world: &World, eyes: &[&Body]) -> Vec<Sighting> {
 /// Looks at the doors of a member's room, and through those that are open at the doors beyond.
 fn see_doors(world: &World, eye: &Body, knows: &mut CrewKnowledge) {
     let (plan, doors) = (&world.rules.crews.plan, &world.rules.setting.map.layout.doors);
-    let mut rooms: SmallVec<[_; 8]> = smallvec![plan.room_at(eye.position)];
+    let mut rooms: SmallVec<_, 8> = SmallVec::from([plan.room_at(eye.position)]);
     let mut next = 0;
     while let Some(&room) = rooms.get(next) {
         for &(id, beyond) in plan.exits(room) {

@@ -67,7 +67,7 @@ fn category(word: &Word) -> Result<PlaceCategory, Fault> {
 fn remembered(view: &Viewpoint, category: PlaceCategory, targets: &mut Vec<Aim>) {
     let (grain, at) = (view.rules().ecology.grain, view.me().position);
     let here = grain.centre(grain.spot(at));
-    let mut places: SmallVec<[_; SLOTS]> = (view.actor().memory.places(Verdict::Good, grain))
+    let mut places: SmallVec<_, SLOTS> = (view.actor().memory.places(Verdict::Good, grain))
         .filter(|place| place.category == category && place.at != here)
         .map(|place| (at.distance_squared(place.at), place.at))
         .collect();
