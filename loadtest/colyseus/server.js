@@ -74,7 +74,7 @@ function tick() {
   tickMs.push(now() - started);
   due += TICK_MS;
   if (now() > due) lateTicks++;
-  setTimeout(tick, due - now());
+  setTimeout(tick, Math.max(0, due - now()));
 }
 tick();
 

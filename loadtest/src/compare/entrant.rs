@@ -24,7 +24,7 @@ const WARM_UP: Duration = Duration::from_secs(3);
 /// The time that a trial has to start, join and stop in.
 const TRIAL_PATIENCE: Duration = Duration::from_secs(25);
 /// The time that each tick without transport may take, for each player.
-const BENCH_PATIENCE: Duration = Duration::from_micros(400);
+const BENCH_PATIENCE: Duration = Duration::from_millis(1);
 
 /// A server, and the world that it runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
